@@ -1,10 +1,27 @@
 //! The input of a block cipher in counter mode.
 
-use super::Backend;
+use super::{Backend, native, opaque_top};
 
 /// Writes `stream`, then `first` plus the block's index, into each block, both big-endian.
 #[inline(always)]
-pub(crate) fn write_counters(_: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
+pub(crate) fn write_counters(backend: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
+    let len = blocks.len() as u64;
+    if !(native::HAS_VECTORS && len.is_power_of_two() && first & (len - 1) == 0) {
+        return native::count_up(backend, stream, first, blocks);
+    }
+    // Nothing carries, so each block is the first with a constant in its last bytes. Inlined into
+    // the cipher, that is one operation on a register of whatever size the cipher has. The barrier
+    // keeps the compiler from swapping the bytes of every block instead.
+    let first = opaque_top(first.to_be());
+    for (ahead, block) in (0u64..).zip(blocks) {
+        block[..8].copy_from_slice(&stream.to_be_bytes());
+        block[8..].copy_from_slice(&(first ^ ahead.to_be()).to_ne_bytes());
+    }
+}
+
+/// [`write_counters`] for any first block and any number of them.
+#[inline(always)]
+pub(super) fn count_up(_: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
     for (ahead, block) in (0..).zip(blocks) {
         *block = (u128::from(stream) << 64 | u128::from(first.wrapping_add(ahead))).to_be_bytes();
     }

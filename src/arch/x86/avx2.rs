@@ -7,7 +7,7 @@ use crate::arch::vector::Register;
 /// Counter blocks, two at a time. Inlined into the cipher, they never leave the registers.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn write_counters(stream: u64, first: u64, pairs: &mut [[[u8; 16]; 2]]) {
+pub(super) fn count_up(stream: u64, first: u64, pairs: &mut [[[u8; 16]; 2]]) {
     let (low, high) = (0x0001_0203_0405_0607, 0x0809_0a0b_0c0d_0e0f);
     let big_endian = _mm256_setr_epi64x(low, high, low, high);
     let start = _mm256_broadcastsi128_si256(_mm_set_epi64x(first as i64, stream as i64));

@@ -46,14 +46,14 @@ pub(super) fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
     }
 }
 
-/// [`counters::write_counters`], two blocks at a time where that is possible.
+/// [`counters::count_up`], two blocks at a time where that is possible.
 #[inline(always)]
-pub(crate) fn write_counters(backend: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
+pub(super) fn count_up(backend: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
     match blocks.as_chunks_mut() {
         // SAFETY: `is_supported` found AVX2 for every vector back end.
         (pairs, []) if backend != Backend::SCALAR => unsafe {
-            avx2::write_counters(stream, first, pairs);
+            avx2::count_up(stream, first, pairs);
         },
-        _ => counters::write_counters(backend, stream, first, blocks),
+        _ => counters::count_up(backend, stream, first, blocks),
     }
 }
