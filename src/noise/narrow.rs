@@ -153,14 +153,21 @@ impl Pass for &Narrow {
             return Err(Stop);
         };
         read(fractions.as_flattened_mut())?;
-        let (mut counter, mut seen) = (Counter::new(OneLane::ZERO, count), 0);
+        let p = OneLane::ZERO;
+        let (mut counter, mut seen) = (Counter::new(p, count), 0);
         for (piece, fractions) in fractions.iter_mut().enumerate() {
             read(selectors)?;
             if piece < VARIETY_LEN / PIECE {
                 seen |= variety(fractions, selectors);
             }
-            let tables = (&self.tables.coarse, spares, self.sign_bit);
-            evaluate(OneLane::ZERO, tables, &mut counter, fractions, selectors);
+            for lane in 0..PIECE {
+                let (fraction, selector) = (p.load(&fractions[lane..]), p.load(&selectors[lane..]));
+                let (record, escaped) =
+                    draw(&self.tables.coarse, self.sign_bit, fraction, selector);
+                // Otherwise a small core's compiler copies the spares to the stack ahead of the loop.
+                let spare = counter.assign(escaped).lookup32(core::hint::black_box(spares));
+                escaped.select(spare, record).store(&mut fractions[lane..]);
+            }
         }
         counter.end_group();
         *count = counter.finish();
@@ -210,35 +217,34 @@ impl PackedKernel for Evaluate<'_> {
     fn run<P: Packed>(self, p: P) -> Count {
         let Self { narrow, groups, spares, count } = self;
         // Copies stay in registers, where the originals would be loaded again after every store.
-        let tables = (&narrow.tables.coarse.clone(), &{ *spares }, narrow.sign_bit);
-        let (planes, mut counter) = (groups.as_chunks_mut::<GROUP>().0, Counter::new(p, count));
+        let (coarse, sign_bit, spares) = (narrow.tables.coarse.clone(), narrow.sign_bit, *spares);
+        let planes = groups.as_chunks_mut::<GROUP>().0;
+        // Two passes, because the constants of one would not fit AVX2's registers.
+        for [fractions, selectors] in planes.as_chunks_mut().0 {
+            for lane in (0..GROUP).step_by(P::LANES) {
+                let (fraction, selector) = (p.load(&fractions[lane..]), p.load(&selectors[lane..]));
+                let (record, escaped) = draw(&coarse, sign_bit, fraction, selector);
+                record.store(&mut fractions[lane..]);
+                escaped.store(&mut selectors[lane..]);
+            }
+        }
+        let mut counter = Counter::new(p, count);
         for group in 0..planes.len() / 2 {
-            let [fractions, selectors, ..] = &mut planes[2 * group..] else { break };
-            evaluate(p, tables, &mut counter, fractions, selectors);
+            for lane in (0..GROUP).step_by(P::LANES) {
+                let [records, escapes, ..] = &planes[2 * group..] else { break };
+                let (record, escaped) = (p.load(&records[lane..]), p.load(&escapes[lane..]));
+                let spare = counter.assign(escaped).lookup32(&spares);
+                escaped.select(spare, record).store(&mut planes[group][lane..]);
+            }
             counter.end_group();
-            planes[group] = *fractions;
         }
         counter.finish()
     }
 }
 
-/// Replaces fractions by records.
+/// The record that a coarse draw gives unless it escapes, and the mask of the escapes.
 #[inline(always)]
-fn evaluate<P: Packed, const N: usize>(
-    p: P,
-    (coarse, spares, sign_bit): (&CoarseTable, &[u8; BATCH], u8),
-    counter: &mut Counter<P>,
-    fractions: &mut [u8; N],
-    selectors: &[u8; N],
-) {
-    for lane in (0..N).step_by(P::LANES) {
-        let selector = p.load(&selectors[lane..]);
-        let symbol = coarse.draw(p.load(&fractions[lane..]), selector);
-        let escaped = is_escape(symbol);
-        // Otherwise a small core's compiler copies the spares to the stack ahead of the loop.
-        let spares = if HAS_VECTORS { spares } else { core::hint::black_box(spares) };
-        let spare = counter.assign(escaped).lookup32(spares);
-        let own = symbol.negate8_if_negative(selector.and(p.splat8(sign_bit)));
-        escaped.select(spare, own).store(&mut fractions[lane..]);
-    }
+fn draw<P: Packed>(coarse: &CoarseTable, sign_bit: u8, fraction: P, selector: P) -> (P, P) {
+    let symbol = coarse.draw(fraction, selector);
+    (symbol.negate8_if_negative(selector.and(selector.splat8(sign_bit))), is_escape(symbol))
 }
