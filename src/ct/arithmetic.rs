@@ -2,7 +2,7 @@
 
 use super::Truth;
 use crate::arch::secret::mul64;
-use crate::arch::{Word, Words, opaque_top};
+use crate::arch::{Word, Words, opaque, opaque_top};
 
 /// What follows from [`Words`], on every back end.
 pub(crate) trait Arithmetic: Words {
@@ -68,7 +68,12 @@ pub(crate) fn opaque_range(value: Word) -> Word {
 
 #[inline(always)]
 pub(crate) fn is_nonzero(value: Word) -> Truth {
-    Truth(value | opaque_range(Word(0) - value))
+    if cfg!(target_pointer_width = "64") {
+        return Truth(value | opaque_range(Word(0) - value));
+    }
+    // Folded to one register first: small cores branch on the borrow of a longer negation.
+    let folded = opaque((value.0 as u32 | (value.0 >> 32) as u32) as usize);
+    Truth(Word(opaque(folded | opaque(folded.wrapping_neg())) as u64) << 32)
 }
 
 /// `a − b`, or zero if that is negative. Both are below 2^63.

@@ -7,6 +7,7 @@ use super::source::Samples;
 use super::writer::Recipe;
 use super::{Modulus, Unsigned};
 use crate::arch::secret::{mul64, spread_sign};
+use crate::ct::offset_by;
 
 impl Samples<'_> {
     #[inline(always)]
@@ -23,7 +24,7 @@ impl Samples<'_> {
 
     /// A limb of a sample, in two's complement of any length.
     #[inline(always)]
-    fn limb(&self, index: usize, limb: usize) -> u64 {
+    pub(crate) fn limb(&self, index: usize, limb: usize) -> u64 {
         let (word, count) = match *self {
             Self::I8(samples) => (samples.get(index).map(|&x| x as u64), 1),
             Self::I32(samples) => (samples.get(index).map(|&x| x as u64), 1),
@@ -80,9 +81,5 @@ pub(super) fn wrapped_sum(mut high: u64, mut low: u64, factor: u64, old: u128) -
         let product = mul64(low, factor);
         (high, low) = (mul64(high, factor).1.wrapping_add(product.0), product.1);
     }
-    // The compiler's own 128-bit sum finds this carry with a branch on some 32-bit targets.
-    let (old_low, sum) = (old as u64, low.wrapping_add(old as u64));
-    let carry = (low & old_low | (low | old_low) & !sum) >> 63;
-    let high = high.wrapping_add((old >> 64) as u64).wrapping_add(carry);
-    u128::from(high) << 64 | u128::from(sum)
+    offset_by(old as i128, low, high) as u128
 }

@@ -3,7 +3,8 @@
 use core::fmt;
 
 use super::SecretF64;
-use crate::arch::{declassify, opaque};
+use crate::arch::{Word, declassify};
+use crate::ct::is_nonzero;
 use crate::error::Error;
 
 const LIMIT: u64 = 1 << 62;
@@ -54,12 +55,8 @@ impl Center {
     /// [`Error::CenterOutOfRange`] for a size of 2^62 or more.
     #[inline]
     pub fn from_parts(floor: i64, fraction: u64) -> Result<Self, Error> {
-        // Folded to one register first: small cores branch on the borrow of a longer negation.
-        let folded = opaque((fraction as u32 | (fraction >> 32) as u32) as usize);
-        let has_fraction =
-            opaque((folded | opaque(folded.wrapping_neg())) >> (usize::BITS - 1)) as u64;
         // The floor must be below 2^62 and the ceiling above −2^62.
-        let ceiling = (floor as u64).wrapping_add(has_fraction);
+        let ceiling = (floor as u64).wrapping_add(is_nonzero(Word(fraction)).count().0);
         let invalid = (floor as u64).wrapping_add(LIMIT) | ceiling.wrapping_add(LIMIT - 1);
         // The result tells the caller this bit anyway, and it is the same for every valid center.
         if declassify((invalid >> 63) as usize) == 1 {
