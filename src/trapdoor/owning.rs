@@ -46,8 +46,6 @@ use crate::traits::{ConstantTime, HidesCenter, HidesWidth};
 pub struct TrapdoorGaussian<R> {
     queue: Queue,
     plan: TrapdoorPlan,
-    /// The most records to read at once.
-    read_ahead: usize,
     rng: R,
 }
 
@@ -59,9 +57,8 @@ impl<R: TryRng> TrapdoorGaussian<R> {
     ///
     /// [`Error::WidthOutOfRange`] unless 1.25 ≤ `min` ≤ `max` ≤ 2^57.
     pub fn new(min: Width, max: Width, rng: R) -> Result<Self, Error> {
-        let backend = Backend::best();
-        let plan = TrapdoorPlan::new(min, max)?.with_backend(backend);
-        Ok(Self { queue: Queue::new(), plan, read_ahead: read_ahead_on(backend), rng })
+        let plan = TrapdoorPlan::new(min, max)?.with_backend(Backend::best());
+        Ok(Self { queue: Queue::new(), plan, rng })
     }
 
     /// Prepares the secret width σ. That costs about as much as a sample, so keep the result if
@@ -88,7 +85,8 @@ impl<R: TryRng> TrapdoorGaussian<R> {
     /// pass.
     #[inline(always)]
     pub fn sample(&mut self, center: Center, width: &SecretWidth) -> Result<i64, Error<R::Error>> {
-        self.plan.sample_from(&mut self.queue, self.read_ahead, &mut self.rng, center, width)
+        let wanted = self.read_ahead();
+        self.plan.sample_from(&mut self.queue, wanted, &mut self.rng, center, width)
     }
 
     /// A sample for each center, with one width for all or one for each.
@@ -106,8 +104,8 @@ impl<R: TryRng> TrapdoorGaussian<R> {
         widths: &[SecretWidth],
         out: &mut [i64],
     ) -> Result<(), Error<R::Error>> {
-        let slices = Slices { centers, widths, out };
-        self.plan.fill_from(&mut self.queue, Some(self.read_ahead), &mut self.rng, slices)
+        let (slices, wanted) = (Slices { centers, widths, out }, self.read_ahead());
+        self.plan.fill_from(&mut self.queue, Some(wanted), &mut self.rng, slices)
     }
 
     /// The worst case: the law of the largest width around zero. Its error bound holds for every
@@ -135,7 +133,6 @@ impl<R: TryRng> TrapdoorGaussian<R> {
     /// reads ahead, which suits a source with just enough bytes.
     pub fn set_backend(&mut self, backend: Backend) {
         self.plan = self.plan.clone().with_backend(backend);
-        self.read_ahead = read_ahead_on(backend);
     }
 
     /// Goes on as a new sampler with this generator would, without the work of building one. It
@@ -144,11 +141,12 @@ impl<R: TryRng> TrapdoorGaussian<R> {
         self.queue.wipe();
         self.rng = rng;
     }
-}
 
-/// Frozen: a vector back end fills the queue, and scalar code reads one record.
-fn read_ahead_on(backend: Backend) -> usize {
-    if backend == Backend::SCALAR { 1 } else { usize::MAX }
+    /// Frozen: a vector back end fills the queue, and scalar code reads one record.
+    #[inline(always)]
+    fn read_ahead(&self) -> usize {
+        if self.plan.backend() == Backend::SCALAR { 1 } else { usize::MAX }
+    }
 }
 
 impl<R> ConstantTime for TrapdoorGaussian<R> {}
