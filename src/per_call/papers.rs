@@ -36,16 +36,6 @@ impl<S: BaseSampler> AtWidth<S> {
         let rounding = ErrorBound::new(256.0 * rounding, 0.0);
         self.0.as_ref().map_or(ErrorBound::EXACT, |sampler| sampler.law().error.and(rounding))
     }
-
-    #[inline]
-    fn draw_at<R: TryRng + ?Sized>(&self, rng: &mut R, at: Center) -> Result<i64, Error<R::Error>>
-    where
-        S: Recenter + Clone,
-    {
-        let mut moved = self.sampler()?.clone();
-        moved.set_center(at);
-        Ok(moved.draw(rng)? as i64)
-    }
 }
 
 impl<S> Zeroize for AtWidth<S> {
@@ -72,41 +62,6 @@ fn nearest_f64(floor: u64, fraction: u64) -> f64 {
     f64::from_bits(is_nonzero(Word(floor)).mask().keep(bits).0)
 }
 
-macro_rules! with_a_secret_width {
-    ($($name:ident),*) => {$(
-        impl PerCall for $name {
-            type PreparedWidth = AtWidth<Self>;
-
-            fn for_widths(min: Width, max: Width) -> Result<Self, Error> {
-                let (min, max) = enclosing(min, max)?;
-                Self::new(min, max)
-            }
-
-            fn width_vartime(&self, floor: u64, fraction: u64) -> Result<AtWidth<Self>, Error> {
-                let mut sampler = self.clone();
-                sampler.set_width(nearest_f64(floor, fraction))?;
-                Ok(AtWidth(Some(sampler)))
-            }
-
-            fn error_at(&self, width: &AtWidth<Self>) -> ErrorBound {
-                width.error(two_to_the(-53))
-            }
-
-            #[inline]
-            fn sample_at_vartime<R: TryRng + ?Sized>(
-                &self,
-                rng: &mut R,
-                center: Center,
-                width: &AtWidth<Self>,
-            ) -> Result<i64, Error<R::Error>> {
-                width.draw_at(rng, center)
-            }
-        }
-    )*};
-}
-
-with_a_secret_width!(SunI, MicciancioWalter);
-
 fn width_of_parts(floor: u64, fraction: u64) -> Width {
     Width::from_variance(Float::new(u128::from(floor) << 64 | u128::from(fraction), -64).squared())
 }
@@ -121,21 +76,28 @@ fn at_both_ends<S>(
     build(min).and_then(|_| build(max))
 }
 
-macro_rules! with_a_public_width {
-    ($($name:ident $(<$coin:ident>)?),*) => {$(
+/// For samplers that can be moved to a center. A prepared σ is off by a share of at most 2^`bits`.
+macro_rules! per_call {
+    (
+        $($name:ident $(<$coin:ident>)?),*;
+        for_widths = |$min:ident, $max:ident| $for_widths:expr;
+        at_width = |$sampler:pat, $floor:ident, $fraction:ident| $at_width:expr;
+        bits = $bits:literal;
+    ) => {$(
         impl $(<$coin: BernoulliExp + Clone>)? PerCall for $name $(<$coin>)? {
             type PreparedWidth = AtWidth<Self>;
 
-            fn for_widths(min: Width, max: Width) -> Result<Self, Error> {
-                at_both_ends(min, max, Self::new)
+            fn for_widths($min: Width, $max: Width) -> Result<Self, Error> {
+                $for_widths
             }
 
-            fn width_vartime(&self, floor: u64, fraction: u64) -> Result<AtWidth<Self>, Error> {
-                Ok(AtWidth(Some(Self::new(width_of_parts(floor, fraction))?)))
+            fn width_vartime(&self, $floor: u64, $fraction: u64) -> Result<AtWidth<Self>, Error> {
+                let $sampler = self;
+                Ok(AtWidth(Some($at_width)))
             }
 
             fn error_at(&self, width: &AtWidth<Self>) -> ErrorBound {
-                width.error(two_to_the(-64))
+                width.error(two_to_the($bits))
             }
 
             #[inline]
@@ -145,13 +107,33 @@ macro_rules! with_a_public_width {
                 center: Center,
                 width: &AtWidth<Self>,
             ) -> Result<i64, Error<R::Error>> {
-                width.draw_at(rng, center)
+                let mut moved = width.sampler()?.clone();
+                moved.set_center(center);
+                Ok(moved.draw(rng)? as i64)
             }
         }
     )*};
 }
 
-with_a_public_width!(SunII, SunIII, Cosac<E>, SunCosac<E>, OffCenterRejection<E>);
+// Their width is secret.
+per_call! {
+    SunI, MicciancioWalter;
+    for_widths = |min, max| enclosing(min, max).and_then(|(min, max)| Self::new(min, max));
+    at_width = |sampler, floor, fraction| {
+        let mut copy = sampler.clone();
+        copy.set_width(nearest_f64(floor, fraction))?;
+        copy
+    };
+    bits = -53;
+}
+
+// Their width is public.
+per_call! {
+    SunII, SunIII, Cosac<E>, SunCosac<E>, OffCenterRejection<E>;
+    for_widths = |min, max| at_both_ends(min, max, Self::new);
+    at_width = |_, floor, fraction| Self::new(width_of_parts(floor, fraction))?;
+    bits = -64;
+}
 
 impl PerCall for Karney {
     type PreparedWidth = AtWidth<Self>;
