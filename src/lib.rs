@@ -13,6 +13,8 @@ extern crate std;
 
 // A module imports only from the groups above its own.
 mod error;
+#[cfg(feature = "alloc")]
+mod heap;
 mod int;
 mod math;
 

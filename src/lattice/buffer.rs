@@ -1,4 +1,4 @@
-//! Heap memory that fails with an error, and is wiped.
+//! Heap memory that is wiped.
 
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
@@ -6,13 +6,8 @@ use core::ops::{Deref, DerefMut};
 use zeroize::Zeroize;
 
 use crate::error::Error;
-
-/// An empty vector with room for `len` elements, so that filling it leaves no copy behind.
-pub(super) fn reserve<T>(len: usize) -> Result<Vec<T>, Error> {
-    let mut vector = Vec::new();
-    vector.try_reserve_exact(len).map_err(|_| Error::OutOfMemory)?;
-    Ok(vector)
-}
+use crate::heap;
+use crate::stream::wipe;
 
 /// A slice of numbers that is wiped on drop.
 #[derive(Clone)]
@@ -20,13 +15,11 @@ pub(super) struct Buffer<T: Copy + Default>(Vec<T>);
 
 impl<T: Copy + Default> Buffer<T> {
     pub(super) fn zeroed(len: usize) -> Result<Self, Error> {
-        let mut vector = reserve(len)?;
-        vector.resize(len, T::default());
-        Ok(Self(vector))
+        heap::zeroed(len).map(Self)
     }
 
     pub(super) fn collect(items: impl ExactSizeIterator<Item = T>) -> Result<Self, Error> {
-        let mut vector = reserve(items.len())?;
+        let mut vector = heap::reserve(items.len())?;
         vector.extend(items);
         Ok(Self(vector))
     }
@@ -50,8 +43,7 @@ impl<T: Copy + Default> DerefMut for Buffer<T> {
 
 impl<T: Copy + Default> Drop for Buffer<T> {
     fn drop(&mut self) {
-        self.0.fill(T::default());
-        zeroize::optimization_barrier(self.0.as_slice());
+        wipe(&mut self.0);
     }
 }
 

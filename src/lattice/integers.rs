@@ -1,41 +1,25 @@
 //! The integer sampler and the generator behind `dyn`, so that the arithmetic compiles once.
 
-use core::convert::Infallible;
 use core::slice;
 
-use rand_core::{TryRng, utils};
+use rand_core::TryRng;
 
 use super::bounds::{draw_error, repeated};
-use super::buffer::{Widths, reserve};
+use super::buffer::Widths;
 use super::wide::Fixed;
 use crate::error::Error;
+use crate::heap::reserve;
 use crate::law::ErrorBound;
 use crate::math::Float;
 use crate::params::{Center, Width};
-use crate::per_call::{PerCall, zero_on_error};
+use crate::per_call::PerCall;
+use crate::rng::FromFn;
+use crate::stream::{Stop, with_reader, zero_on_error};
 use crate::traits::{HidesCenter, HidesWidth};
 
 /// Any generator. Once that has failed it gives zeros, on which a sampler ends or is `Stuck`, and
 /// [`with_source`] reports the failure in place of the outcome.
-pub(super) struct Source<'a>(&'a mut dyn FnMut(&mut [u8]));
-
-impl TryRng for Source<'_> {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    #[inline]
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        self.0(bytes);
-        Ok(())
-    }
-}
+pub(super) type Source<'a> = FromFn<&'a mut dyn FnMut(&mut [u8])>;
 
 /// Runs `body` on `rng`. Any error zeroes `out`.
 pub(super) fn with_source<R: TryRng + ?Sized, T>(
@@ -44,17 +28,18 @@ pub(super) fn with_source<R: TryRng + ?Sized, T>(
     body: impl FnOnce(&mut Source<'_>, &mut [i64]) -> Result<T, Error>,
 ) -> Result<T, Error<R::Error>> {
     zero_on_error(out, |out| {
-        let mut failure = None;
-        let mut read = |bytes: &mut [u8]| {
-            if failure.is_none() {
-                failure = rng.try_fill_bytes(bytes).err();
-            }
-            if failure.is_some() {
-                bytes.fill(0);
-            }
-        };
-        let outcome = body(&mut Source(&mut read), out);
-        failure.map_or(outcome.map_err(Error::with_source_type), |cause| Err(Error::Source(cause)))
+        let outcome = with_reader(rng, |read| {
+            let mut has_failed = false;
+            let mut read_or_zero = |bytes: &mut [u8]| {
+                has_failed = has_failed || read(bytes).is_err();
+                if has_failed {
+                    bytes.fill(0);
+                }
+            };
+            let outcome = body(&mut FromFn(&mut read_or_zero), out);
+            if has_failed { Err(Stop) } else { Ok(outcome) }
+        })?;
+        outcome.map_err(Error::with_source_type)
     })
 }
 

@@ -5,9 +5,9 @@
 //! two segments. The block's i-th escape takes its i-th spare.
 
 use crate::arch::{Backend, Packed, PackedKernel, declassify};
-use crate::error::Error;
 use crate::law::{ErrorBound, two_to_the};
 use crate::samplers::PreciseTable;
+use crate::stream::{Read, Stop};
 
 pub(super) const GROUP: usize = 64;
 pub(super) const BATCH: usize = 32;
@@ -18,29 +18,8 @@ pub(super) const SYMBOLS_LEN: usize = (1 + PreciseTable::FRACTION_LEN) * BATCH;
 
 /// One byte of each of a block's unused spares, the next one first.
 pub(super) type Queue = [[u8; BATCH]; 2];
-/// The caller's generator, with its error set aside.
-pub(super) type Read<'a> = dyn FnMut(&mut [u8]) -> Result<(), Stop> + 'a;
 /// Takes the records of some samples.
 pub(super) type Sink<'a> = dyn FnMut(&[u8]) + 'a;
-
-/// The generator failed, or is stuck.
-pub(super) struct Stop;
-
-/// Runs `work` on a generator, behind the one type that lets it be compiled once.
-#[inline(always)]
-pub(super) fn with_reader<R: rand_core::TryRng + ?Sized>(
-    rng: &mut R,
-    work: impl FnOnce(&mut Read<'_>) -> Result<(), Stop>,
-) -> Result<(), Error<R::Error>> {
-    let mut failure = None;
-    let result = work(&mut |bytes| {
-        rng.try_fill_bytes(bytes).map_err(|cause| {
-            failure = Some(cause);
-            Stop
-        })
-    });
-    result.map_err(|Stop| failure.map_or(Error::Stuck, Error::Source))
-}
 
 /// The length of a segment, and the chance that a block fails.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,11 +6,11 @@ use core::{fmt, slice};
 use rand_core::TryRng;
 
 use super::NoiseGaussian;
-use super::block::{GROUP, Progress, Queue, with_reader};
+use super::block::{GROUP, Progress, Queue};
 use crate::arch::{Backend, HAS_VECTORS};
 use crate::error::Error;
 use crate::int::Int;
-use crate::stream::{Ahead, check_range, wipe};
+use crate::stream::{Ahead, check_range, wipe, with_reader};
 
 /// Without vectors, more than one group gains nothing.
 const AHEAD: usize = if HAS_VECTORS { 1024 } else { GROUP };

@@ -4,17 +4,15 @@ use core::fmt;
 
 use rand_core::TryRng;
 
-use super::block::{Read, Stop, with_reader};
 use super::wide::Wide;
 use super::{Method, NoiseGaussian};
-use crate::arch::{Backend, HAS_VECTORS, Scratch, Word};
-use crate::ct::Arithmetic;
+use crate::arch::{Backend, HAS_VECTORS, Scratch};
 use crate::error::{Error, tri};
 use crate::law::ErrorBound;
 use crate::math::Float;
 use crate::output::source::{Samples, Source};
 use crate::params::{Real, Width};
-use crate::stream::Unfinished;
+use crate::stream::{Read, Stop, Unfinished, with_reader};
 use crate::traits::ConstantTime;
 
 /// The words in each of the kernel's two buffers: at least a group at σ = 2^512.
@@ -157,8 +155,10 @@ impl FloodingGaussian {
                 }
             }),
             None => self.0.emit_as::<i128, { CHUNK_LIMBS / 2 }>(backend, count, read, &mut |all| {
-                for (&sample, target) in all.iter().zip(&mut targets) {
-                    write_extended(sample, target);
+                for (index, target) in (0..all.len()).zip(&mut targets) {
+                    for (at, limb) in target.iter_mut().enumerate() {
+                        *limb = Samples::I128(all).limb(index, at);
+                    }
                 }
             }),
         }
@@ -202,14 +202,6 @@ impl FloodingGaussian {
                 sink(Samples::Limbs { limbs: &buffer[..used], per_sample });
             }
         })
-    }
-}
-
-fn write_extended(sample: i128, limbs: &mut [u64]) {
-    let words = [sample as u64, (sample >> 64) as u64];
-    let extension = Word(words[1]).sign().mask().keep(Word(u64::MAX)).0;
-    for (at, limb) in limbs.iter_mut().enumerate() {
-        *limb = words.get(at).copied().unwrap_or(extension);
     }
 }
 

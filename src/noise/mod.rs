@@ -19,7 +19,7 @@ pub use buffered::BufferedNoise;
 pub use flooding::FloodingGaussian;
 use rand_core::{Rng, TryRng};
 
-use self::block::{Progress, Queue, Read, Sink, Stop, with_reader};
+use self::block::{Progress, Queue, Sink};
 use self::narrow::Narrow;
 use self::records::Format;
 use self::wide::Wide;
@@ -31,7 +31,7 @@ use crate::math::Float;
 use crate::output::source::{Samples, Source, magnitude_bits};
 use crate::params::{Real, Width};
 use crate::samplers::Shape;
-use crate::stream::{Unfinished, check_range};
+use crate::stream::{Read, Stop, Unfinished, check_range, with_reader};
 use crate::traits::ConstantTime;
 
 /// The discrete Gaussian for filling slices: a fixed, public width and center, in constant time,

@@ -1,13 +1,14 @@
 //! The kernel for widths that one table covers: two bytes a draw, and no rejection.
 
 use super::block::{
-    BATCH, Count, Counter, GROUP, MOST_GROUPS, Pass, Progress, Queue, Read, SYMBOLS_LEN, Schedule,
-    Sink, Stop, VARIETY_LEN, draw_symbols, read_groups, variety,
+    BATCH, Count, Counter, GROUP, MOST_GROUPS, Pass, Progress, Queue, SYMBOLS_LEN, Schedule, Sink,
+    VARIETY_LEN, draw_symbols, read_groups, variety,
 };
 use super::tables::{CoarseTable, Split, Tables, is_escape};
 use crate::arch::{Backend, BatchBuffer, HAS_VECTORS, OneLane, Packed, PackedKernel, Scratch};
 use crate::law::ErrorBound;
 use crate::samplers::{FLOOR_RANK, Shape};
+use crate::stream::{Read, Stop};
 
 /// A plane of fractions, and one of selectors.
 const GROUP_LEN: usize = 2 * GROUP;

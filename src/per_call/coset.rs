@@ -5,7 +5,7 @@ use core::{fmt, slice};
 use rand_core::TryRng;
 use zeroize::Zeroizing;
 
-use super::{PerCall, zero_on_error};
+use super::PerCall;
 use crate::arch::Word;
 use crate::arch::secret::mul64;
 use crate::ct::{Arithmetic, low_product};
@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::law::{ErrorBound, two_to_the};
 use crate::math::Float;
 use crate::params::{Center, Width};
+use crate::stream::zero_on_error;
 use crate::traits::{ConstantTime, HidesCenter};
 use crate::trapdoor::TrapdoorPlan;
 

@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::law::ErrorBound;
 use crate::math::Float;
 use crate::params::{Center, Width};
+use crate::stream::zero_on_error;
 use crate::traits::{HidesCenter, HidesWidth};
 
 /// Draws the next sample of a [chain](PerCall::chain_at), from a center and a prepared width.
@@ -211,13 +212,4 @@ pub trait PerCall: Sized {
 /// The nearest Q64.64 number, saturating.
 fn fixed_sigma(sigma: Float) -> u128 {
     sigma.add(Float::power_of_two(-65)).to_fixed(64)
-}
-
-/// Runs `fill`, and leaves no part of a result behind if it fails.
-#[inline]
-pub(crate) fn zero_on_error<T: Copy + Default, V, E>(
-    out: &mut [T],
-    fill: impl FnOnce(&mut [T]) -> Result<V, E>,
-) -> Result<V, E> {
-    fill(out).inspect_err(|_| out.fill(T::default()))
 }

@@ -10,6 +10,7 @@
 mod ahead;
 mod batch;
 mod bits;
+mod erased;
 mod reader;
 mod single;
 mod wipe;
@@ -17,10 +18,11 @@ mod wipe;
 pub(crate) use ahead::Ahead;
 pub(crate) use batch::{Batch, fill as fill_in_batches, is_batched};
 pub(crate) use bits::{Bits, signed};
+pub(crate) use erased::{Read, Stop, with_reader};
 use rand_core::TryRng;
 pub(crate) use reader::{next_bytes, next_word, read, with_fields, with_record};
 pub(crate) use single::{Known, accept, draw, fill as fill_singly, propose};
-pub(crate) use wipe::{Unfinished, wipe};
+pub(crate) use wipe::{Unfinished, wipe, zero_on_error};
 
 use crate::arch::Backend;
 use crate::error::Error;

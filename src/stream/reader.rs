@@ -1,4 +1,4 @@
-//! Reading random bytes. Every sampler reads through [`read`].
+//! Reading random bytes, from a generator whose type is known.
 
 use rand_core::TryRng;
 

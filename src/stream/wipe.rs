@@ -25,3 +25,15 @@ impl<T: Copy + Default> Drop for Unfinished<'_, T> {
         wipe(self.0);
     }
 }
+
+/// Runs `fill` on output that is [`Unfinished`] until it succeeds.
+#[inline(always)]
+pub(crate) fn zero_on_error<T: Copy + Default, V, E>(
+    out: &mut [T],
+    fill: impl FnOnce(&mut [T]) -> Result<V, E>,
+) -> Result<V, E> {
+    let out = Unfinished(out);
+    let value = fill(out.0)?;
+    out.finish();
+    Ok(value)
+}

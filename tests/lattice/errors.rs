@@ -1,8 +1,10 @@
 //! Bad input and failing generators.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use discrete_gaussian::lattice::*;
 use discrete_gaussian::rand_core::Rng;
-use discrete_gaussian::rng::Bytes;
+use discrete_gaussian::rng::{Bytes, FromFn};
 use discrete_gaussian::*;
 use proptest::prelude::*;
 
@@ -128,6 +130,14 @@ fn a_failing_generator_is_reported_and_leaves_zeros() {
         }
         assert_fails!(run(&vec![0; 1 << 20]), Error::Stuck);
     }
+}
+
+#[test]
+fn a_panic_of_the_generator_leaves_zeros() {
+    let (gadget, mut out) = (Gadget::new(7, 2, width(4.0)).unwrap(), [1; 3]);
+    let mut source = FromFn(|_: &mut [u8]| panic!("the generator broke"));
+    assert!(catch_unwind(AssertUnwindSafe(|| gadget.fill(&mut source, &[3], &mut out))).is_err());
+    assert_eq!(out, [0; 3]);
 }
 
 proptest! {

@@ -9,11 +9,11 @@ use digits::{Digits, Work};
 use rand_core::TryRng;
 
 use super::bounds::{SMOOTH, repeated, require_smooth};
-use super::buffer::reserve;
 use super::integers::{PublicWidth, Round, Source, with_source};
 use crate::arch::{Scalar, Word};
 use crate::ct::{Arithmetic, Truth};
 use crate::error::Error;
+use crate::heap::reserve;
 use crate::law::ErrorBound;
 use crate::math::{Float, greatest_common_divisor};
 use crate::params::Width;

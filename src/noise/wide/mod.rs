@@ -18,8 +18,8 @@ use self::rough::Rough;
 use self::spares::{Judge, PreciseCoin};
 use self::trials::{Evaluate, Limits};
 use super::block::{
-    BATCH, Count, GROUP, MOST_GROUPS, Pass, Progress, Queue, Read, SYMBOLS_LEN, Schedule, Sink,
-    Stop, draw_symbols, read_groups,
+    BATCH, Count, GROUP, MOST_GROUPS, Pass, Progress, Queue, SYMBOLS_LEN, Schedule, Sink,
+    draw_symbols, read_groups,
 };
 use super::tables::{Split, Tables};
 use crate::arch::{Backend, BatchBuffer, Scratch};
@@ -28,6 +28,7 @@ use crate::law::ErrorBound;
 use crate::math::Float;
 use crate::params::{PreciseCenter, Width};
 use crate::samplers::Shape;
+use crate::stream::{Read, Stop};
 
 /// The planes of a group that precede those of y.
 const HEAD_PLANES: usize = 4;

@@ -59,7 +59,12 @@ impl Cdt {
     /// Those of [`Cdt::rows`], and [`Error::OutOfMemory`].
     #[cfg(feature = "alloc")]
     pub fn owned(width: Width, sides: Sides, precision: u32) -> Result<Cdt<Vec<u128>>, Error> {
-        Cdt::new_in(width, sides, precision, super::allocate(Self::rows(width, sides, precision)?)?)
+        Cdt::new_in(
+            width,
+            sides,
+            precision,
+            crate::heap::zeroed(Self::rows(width, sides, precision)?)?,
+        )
     }
 }
 

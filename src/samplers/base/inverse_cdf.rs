@@ -56,7 +56,7 @@ impl InverseCdf {
     /// Those of [`InverseCdf::rows`], and [`Error::OutOfMemory`].
     #[cfg(feature = "alloc")]
     pub fn owned(width: Width, precision: u32) -> Result<InverseCdf<Vec<u128>>, Error> {
-        InverseCdf::new_in(width, precision, super::allocate(Self::rows(width, precision)?)?)
+        InverseCdf::new_in(width, precision, crate::heap::zeroed(Self::rows(width, precision)?)?)
     }
 }
 

@@ -62,7 +62,7 @@ impl KnuthYao {
     #[cfg(feature = "alloc")]
     pub fn owned(width: Width, precision: u32) -> Result<KnuthYao<Vec<u32>>, Error> {
         let census = Census::new(width, precision, usize::MAX)?;
-        let mut words = super::allocate(census.words)?;
+        let mut words = crate::heap::zeroed(census.words)?;
         let (first_level, law) = census.plant(&mut words);
         Ok(KnuthYao { words, first_level, law })
     }

@@ -34,12 +34,3 @@ pub use search_cdt::SearchCdt;
 pub use sun_cdt::{IsochronousBinary, SunCdt};
 pub(super) use tail_cut::TailCut;
 pub use ziggurat::{HeightTest, Ziggurat};
-
-/// Zeroed storage on the heap. `vec!` would abort the program where this fails.
-#[cfg(feature = "alloc")]
-fn allocate<T: Clone + Default>(len: usize) -> Result<alloc::vec::Vec<T>, crate::Error> {
-    let mut storage = alloc::vec::Vec::new();
-    storage.try_reserve_exact(len).or(Err(crate::Error::OutOfMemory))?;
-    storage.resize(len, T::default());
-    Ok(storage)
-}

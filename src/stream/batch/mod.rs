@@ -11,7 +11,7 @@ use rand_core::TryRng;
 
 pub(crate) use self::evaluate::Batch;
 use self::evaluate::{Input, Room};
-use super::read;
+use super::{Read, Stop, with_reader};
 use crate::arch::{
     Backend, BatchBuffer, HAS_VECTORS, Kernel, Lanes, MARGIN, MAX_LANES, as_unsigned,
 };
@@ -47,22 +47,22 @@ pub(crate) fn fill<T: Int, R: TryRng + ?Sized>(
     rng: &mut R,
     out: &mut [T],
 ) -> Result<(), Error<R::Error>> {
-    let mut error = Error::Stuck;
-    let source = &mut |bytes: &mut [u8]| read(rng, bytes).map_err(|cause| error = cause).ok();
     let evaluate = &|batch: &mut Batch<'_>| sampler.evaluate(batch);
-    fill_erased(&sampler.fields(), evaluate, backend, source, out.len(), T::slots(out)).ok_or(error)
+    with_reader(rng, |read| {
+        fill_erased(&sampler.fields(), evaluate, backend, read, out.len(), T::slots(out))
+    })
 }
 
-/// `None` if `source` or `evaluate` gives that.
+/// `evaluate` gives `None` if the generator is stuck.
 #[inline(never)]
 fn fill_erased(
     layout: &Layout,
     evaluate: &dyn Fn(&mut Batch<'_>) -> Option<usize>,
     mut backend: Backend,
-    source: &mut dyn FnMut(&mut [u8]) -> Option<()>,
+    read: &mut Read<'_>,
     len: usize,
     mut out: Slots<'_>,
-) -> Option<()> {
+) -> Result<(), Stop> {
     let stride = layout.stride();
     // Public operands: the number of records that fit the buffer.
     let fitting = BATCH_BYTES / MAX_LANES / stride.max(1) * MAX_LANES;
@@ -90,7 +90,7 @@ fn fill_erased(
             // If another round follows anyway, keep this one to whole blocks.
             count -= count % MAX_LANES;
         }
-        source(&mut records[MARGIN..][..count * stride])?;
+        read(&mut records[MARGIN..][..count * stride])?;
         let input = Input { records, count, rejections };
         done += match &mut out {
             // Words need no converting, and storing them overlaps with the kernel's work.
@@ -102,20 +102,21 @@ fn fill_erased(
                     backend,
                     input,
                     room: Room::Words { low, high: &mut [], offset },
-                })?
+                })
+                .ok_or(Stop)?
             }
             out => {
                 let room = match layout.span {
                     Span::Byte => Room::Bytes(staged.bytes),
                     _ => Room::Words { low: staged.low, high: staged.high, offset: 0 },
                 };
-                let made = evaluate(&mut Batch { backend, input, room })?;
+                let made = evaluate(&mut Batch { backend, input, room }).ok_or(Stop)?;
                 backend.run(Convert { layout, staged: &staged, out, places: done..done + made });
                 made
             }
         };
     }
-    Some(())
+    Ok(())
 }
 
 /// Adds the offset and changes the type, in loops that the compiler vectorizes.

@@ -125,7 +125,7 @@ impl Ziggurat {
             width,
             rectangles,
             test,
-            super::allocate(Self::rows(width, rectangles, test)?)?,
+            crate::heap::zeroed(Self::rows(width, rectangles, test)?)?,
         )
     }
 }
