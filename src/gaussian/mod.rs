@@ -11,7 +11,7 @@ use crate::math::Float;
 use crate::params::{Real, Width};
 use crate::samplers::{Alias, Expanded, Octave, Parts};
 use crate::stream::{self, Batch, Unfinished};
-use crate::traits::{BaseSampler, ConstantTime, Layout, RecordSampler, Trials};
+use crate::traits::{BaseSampler, Builtin, ConstantTime, Layout, RecordSampler, Trials};
 
 /// The discrete Gaussian with a fixed, public width and center, in constant time.
 ///
@@ -225,6 +225,8 @@ impl DiscreteGaussian {
         Ok(())
     }
 }
+
+impl Builtin for DiscreteGaussian {}
 
 impl BaseSampler for DiscreteGaussian {
     fn law(&self) -> &Law {

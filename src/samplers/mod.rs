@@ -4,6 +4,7 @@
 //! types here, import [`Sampler`](crate::Sampler).
 
 mod base;
+mod builtin;
 mod compose;
 mod expand;
 mod papers;

@@ -3,6 +3,7 @@
 //! Each also has a hidden method, `layout`, which puts the crate's own parts on the vector back
 //! ends. It names a trait that users cannot, so a user's part runs one trial at a time.
 
+mod borrowed;
 mod layout;
 mod recenter;
 mod record;
@@ -11,6 +12,7 @@ mod timing;
 
 use core::convert::Infallible;
 
+pub(crate) use borrowed::Builtin;
 pub(crate) use layout::{Candidates, Layout, Span, Trials};
 use rand_core::TryRng;
 pub use recenter::Recenter;
@@ -25,7 +27,7 @@ use crate::law::{ErrorBound, Law};
 /// A source of integers with a known [`Law`]: a table, a whole algorithm, or a composition.
 ///
 /// Implement it to supply a base of your own. To get samples, use [`Sampler`](crate::Sampler),
-/// which every `BaseSampler` has.
+/// which every `BaseSampler` has. A reference to one of this crate's own is a `BaseSampler` too.
 pub trait BaseSampler {
     /// The distribution of [`draw`](Self::draw).
     fn law(&self) -> &Law;
@@ -48,23 +50,6 @@ pub trait BaseSampler {
     #[inline(always)]
     fn layout(&self) -> Option<impl RecordSampler> {
         None::<Infallible>
-    }
-}
-
-/// A borrowed sampler has the same stream, so compositions can share one table.
-impl<S: BaseSampler + ?Sized> BaseSampler for &S {
-    fn law(&self) -> &Law {
-        S::law(self)
-    }
-
-    #[inline]
-    fn draw<R: TryRng + ?Sized>(&self, rng: &mut R) -> Result<i128, Error<R::Error>> {
-        S::draw(self, rng)
-    }
-
-    #[inline(always)]
-    fn layout(&self) -> Option<impl RecordSampler> {
-        S::layout(self)
     }
 }
 

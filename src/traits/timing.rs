@@ -50,7 +50,3 @@ pub trait HidesCenter: ConstantTime {}
 /// [`HidesCenter`], and the timing is independent of the width too, within a public range.
 #[diagnostic::on_unimplemented(message = "the timing of `{Self}` can reveal its width")]
 pub trait HidesWidth: HidesCenter {}
-
-impl<S: ConstantTime + ?Sized> ConstantTime for &S {}
-impl<S: HidesCenter + ?Sized> HidesCenter for &S {}
-impl<S: HidesWidth + ?Sized> HidesWidth for &S {}

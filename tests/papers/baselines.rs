@@ -106,7 +106,7 @@ impl Chosen {
     }
 }
 
-impl BaseSampler for Chosen {
+impl BaseSampler for &Chosen {
     fn law(&self) -> &Law {
         &self.0
     }
@@ -240,7 +240,7 @@ fn bad_widths_and_bases_are_refused() {
     for change in changes {
         let mut base = Chosen(good, Cell::new(0));
         change(&mut base.0);
-        let result = MicciancioWalter::with_base(base, sigma("2"), sigma("4"));
+        let result = MicciancioWalter::with_base(&base, sigma("2"), sigma("4"));
         assert!(matches!(result, Err(Error::PartsMismatch(_))));
     }
     let mut sampler = MicciancioWalter::new(sigma("2"), sigma("4")).unwrap();
