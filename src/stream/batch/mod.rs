@@ -149,7 +149,11 @@ impl Staged<'_> {
         match layout.span {
             Span::Byte => {
                 for (slot, &byte) in out.iter_mut().zip(&*self.bytes) {
-                    *slot = T::truncate(layout.offset.wrapping_add(byte.into()));
+                    // The compiler does not always narrow a 128-bit sum, and then cannot vectorize it.
+                    *slot = T::truncate(match size_of::<T>() {
+                        16 => layout.offset.wrapping_add(byte.into()),
+                        _ => (layout.offset as i64).wrapping_add(byte.into()).into(),
+                    });
                 }
             }
             Span::Word => {
