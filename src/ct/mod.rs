@@ -10,6 +10,8 @@ mod log;
 mod normalize;
 mod roots;
 mod truth;
+#[cfg_attr(not(feature = "lattice"), allow(dead_code, reason = "the rest needs only a part"))]
+mod wide;
 
 pub(crate) use arithmetic::{
     Arithmetic, at_most, excess, high_product, is_nonzero, low_product, offset_by, opaque_range,
@@ -20,3 +22,4 @@ pub(crate) use log::{LOG2_FRACTION_BITS, minus_ln, neg_log2, public_log2};
 pub(crate) use normalize::{leading_zeros, normalize, normalize_negative};
 pub(crate) use roots::{reciprocal, root, scaled_reciprocal};
 pub(crate) use truth::{Mask, Truth};
+pub(crate) use wide::Wide;

@@ -7,10 +7,10 @@ use zeroize::Zeroizing;
 
 use super::bounds::below_smoothing;
 use super::buffer::Buffer;
+use super::fixed::{Divisor, Fixed, Long, Sum, dot, int};
 use super::triangle::Triangle;
-use super::wide::{Divisor, Fixed, Long, Sum, Wide, dot, int};
 use crate::arch::{Scalar, Word};
-use crate::ct::{Arithmetic, Truth, is_nonzero, low_product};
+use crate::ct::{Arithmetic, Truth, Wide, is_nonzero, low_product};
 use crate::error::Error;
 use crate::math::Float;
 use crate::params::{Center, Width};

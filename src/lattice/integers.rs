@@ -6,7 +6,7 @@ use rand_core::TryRng;
 
 use super::bounds::{draw_error, repeated};
 use super::buffer::Widths;
-use super::wide::Fixed;
+use super::fixed::Fixed;
 use crate::error::Error;
 use crate::heap::reserve;
 use crate::law::ErrorBound;

@@ -15,13 +15,13 @@
 mod basis;
 mod bounds;
 mod buffer;
+mod fixed;
 mod gadget;
 mod integers;
 mod klein;
 mod peikert;
 mod ring;
 mod triangle;
-mod wide;
 
 pub use gadget::Gadget;
 pub use klein::Klein;

@@ -1,9 +1,9 @@
 //! Cholesky's factor of a secret matrix, and solving with it, in constant time.
 
 use super::buffer::Buffer;
-use super::wide::{Divisor, Fixed, Long, Sum, Wide, dot};
+use super::fixed::{Divisor, Fixed, Long, Sum, dot};
 use crate::arch::{Scalar, Word};
-use crate::ct::{Truth, is_nonzero};
+use crate::ct::{Truth, Wide, is_nonzero};
 use crate::error::Error;
 
 /// A lower triangular L. Products are summed exactly and each entry is rounded once, so entry

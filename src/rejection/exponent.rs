@@ -2,9 +2,9 @@
 //!
 //! Exponents are in Q.64, and probabilities in Q1.127.
 
-use super::wide::Wide;
+use super::Exact;
 use crate::arch::{Word, Words};
-use crate::ct::{Arithmetic, high_product, low_product, opaque_range};
+use crate::ct::{Arithmetic, Wide, high_product, low_product, opaque_range};
 use crate::math::Float;
 
 /// Beyond this size an exponent saturates, whatever log₂ M from 0 to 64 is added to it.
@@ -34,15 +34,16 @@ impl Halvings {
 
     /// n · log₂ e / 2σ², with a size that is less than 4 units too small. If that size would
     /// pass 256, it is some size from 256 to 512.
-    pub(super) fn of(&self, n: Wide) -> Wide {
+    pub(super) fn of(&self, n: Exact) -> Exact {
         let size = n.abs();
-        let Wide([n0, n1, _]) = size - (size - Wide::unsigned(self.limit)).at_least_zero();
+        let Wide([n0, n1, _]) = size - (size - Exact::from_u128(self.limit)).at_least_zero();
+        let (n0, n1) = (Word(n0), Word(n1));
         let [f0, f1, f2, f3] = self.factor.map(Word);
-        let product = Wide::word(low_product(n0, f3) + low_product(n1, f2)).word_up()
-            + Wide::product(n0, f2)
-            + Wide::product(n1, f1)
-            + Wide::word(high_product(n0, f1))
-            + Wide::word(high_product(n1, f0));
+        let product = Exact::from_word(low_product(n0, f3) + low_product(n1, f2)).moved::<3>(1)
+            + Exact::from_product(n0, f2)
+            + Exact::from_product(n1, f1)
+            + Exact::from_word(high_product(n0, f1))
+            + Exact::from_word(high_product(n1, f0));
         product.negate_if(n.is_negative())
     }
 }
@@ -60,8 +61,8 @@ const SERIES: [u64; 19] = {
 
 /// 2^−`exponent`, for an exponent from 0 to 2^10. It is exactly 1 at 0, and 0 from 128 on. Before
 /// it is rounded down, its relative error is below 39 · 2^-63: each term is off by less than 2^-63.
-pub(super) fn power_of_a_half(exponent: Wide) -> Wide {
-    let Wide([fraction, whole, _]) = exponent;
+pub(super) fn power_of_a_half(exponent: Exact) -> Exact {
+    let (fraction, whole) = (Word(exponent.0[0]), Word(exponent.0[1]));
     let mut power = Word(0);
     for &coefficient in SERIES.iter().rev() {
         power = Word(coefficient) - high_product(power, fraction);
@@ -70,5 +71,5 @@ pub(super) fn power_of_a_half(exponent: Wide) -> Wide {
     let (high, low) = (power.shr_each(count), (power << 1).shl_each(count ^ Word(63)));
     let in_high_word = opaque_range(whole).is_below(Word(64)).mask();
     let is_visible = opaque_range(whole).is_below(Word(128)).mask();
-    Wide([in_high_word.select(low, high), in_high_word.keep(high), Word(0)]).kept(is_visible)
+    Wide([in_high_word.select(low, high).0, in_high_word.keep(high).0, 0]).kept(is_visible)
 }

@@ -2,17 +2,15 @@
 
 mod exponent;
 mod products;
-mod wide;
 
 use core::fmt;
 
 use exponent::{Halvings, power_of_a_half};
 use rand_core::TryRng;
 use subtle::Choice;
-use wide::Wide;
 
 use crate::arch::Word;
-use crate::ct::{Truth, high_product};
+use crate::ct::{Truth, Wide, high_product};
 use crate::error::{Error, tri};
 use crate::law::{ErrorBound, two_to_the};
 use crate::math::Float;
@@ -23,6 +21,9 @@ use crate::stream::next_bytes;
 /// second power. The threshold's rounding and the comparison's lose at most four values of the
 /// 127-bit draw.
 const ERROR: ErrorBound = ErrorBound::new(64.0 * two_to_the(-63), two_to_the(-125));
+
+/// 192 bits hold any inner product of two `i64` slices.
+type Exact = Wide<3>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Rule {
@@ -216,22 +217,22 @@ impl RejectionStep {
         inner_product: i128,
         squared_norm: u128,
     ) -> Result<Choice, Error<R::Error>> {
-        self.toss(rng, Wide::signed(inner_product), Wide::unsigned(squared_norm))
+        self.toss(rng, Exact::from_i128(inner_product), Exact::from_u128(squared_norm))
     }
 
     fn toss<R: TryRng + ?Sized>(
         &self,
         rng: &mut R,
-        inner: Wide,
-        norm: Wide,
+        inner: Exact,
+        norm: Exact,
     ) -> Result<Choice, Error<R::Error>> {
         let draw = u128::from_le_bytes(next_bytes(rng)?);
-        Ok(self.verdict(inner, norm, Wide::unsigned(draw >> 1)).to_choice())
+        Ok(self.verdict(inner, norm, Exact::from_u128(draw >> 1)).to_choice())
     }
 
     /// For a uniform `draw` below 1, in Q1.127. Not generic, so it is compiled once.
     #[inline(never)]
-    fn verdict(&self, inner: Wide, norm: Wide, draw: Wide) -> Truth {
+    fn verdict(&self, inner: Exact, norm: Exact, draw: Exact) -> Truth {
         match self.rule {
             Rule::Standard => (draw - self.threshold(inner, norm)).is_negative(),
             Rule::Signed => {
@@ -242,17 +243,19 @@ impl RejectionStep {
                 // cancels against the norm in integers, and the second scales the draw.
                 let size = inner.abs();
                 let twice = size + size;
-                let Wide([_, power, _]) = power_of_a_half(self.halvings.of(twice + twice));
-                let (gap, Wide([low, high, _])) = (Word(1 << 63) - power, draw);
-                let scaled = draw - Wide::product(high, gap) - Wide::word(high_product(low, gap));
+                let power = Word(power_of_a_half(self.halvings.of(twice + twice)).0[1]);
+                let (gap, low, high) = (Word(1 << 63) - power, Word(draw.0[0]), Word(draw.0[1]));
+                let scaled = draw
+                    - Exact::from_product(high, gap)
+                    - Exact::from_word(high_product(low, gap));
                 (scaled - self.threshold(size, norm)).is_negative()
             }
         }
     }
 
     /// exp((`norm` − 2 · `inner`)/2σ²)/M or 1, whichever is less.
-    fn threshold(&self, inner: Wide, norm: Wide) -> Wide {
-        let exponent = Wide::unsigned(self.log2_m) + self.halvings.of(inner + inner - norm);
+    fn threshold(&self, inner: Exact, norm: Exact) -> Exact {
+        let exponent = Exact::from_u128(self.log2_m) + self.halvings.of(inner + inner - norm);
         power_of_a_half(exponent.at_least_zero())
     }
 

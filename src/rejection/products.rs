@@ -1,6 +1,6 @@
 //! Exact inner products.
 
-use super::wide::Wide;
+use super::Exact;
 use crate::arch::Word;
 use crate::ct::Arithmetic;
 
@@ -10,28 +10,28 @@ const HAS_NATIVE_SUMS: bool =
 
 /// For slices of one length. That is below 2^60, so the result is below 2^186 in size.
 #[inline(never)]
-pub(super) fn inner_product(a: &[i64], b: &[i64]) -> Wide {
+pub(super) fn inner_product(a: &[i64], b: &[i64]) -> Exact {
     if HAS_NATIVE_SUMS { by_halves(a, b) } else { by_magnitudes(a, b) }
 }
 
 /// Sums the two words of the products apart, which takes no test for a carry.
 #[inline(always)]
-fn by_halves(a: &[i64], b: &[i64]) -> Wide {
+fn by_halves(a: &[i64], b: &[i64]) -> Exact {
     let (mut lows, mut highs) = (0u128, 0i128);
     for (&a, &b) in a.iter().zip(b) {
         let product = i128::from(a).wrapping_mul(b.into());
         lows = lows.wrapping_add((product as u64).into());
         highs = highs.wrapping_add(product >> 64);
     }
-    Wide::unsigned(lows) + Wide::signed(highs).word_up()
+    Exact::from_u128(lows) + Exact::from_i128(highs).moved(1)
 }
 
 #[inline(always)]
-fn by_magnitudes(a: &[i64], b: &[i64]) -> Wide {
-    let mut sum = Wide::ZERO;
+fn by_magnitudes(a: &[i64], b: &[i64]) -> Exact {
+    let mut sum = Exact::ZERO;
     for (&a, &b) in a.iter().zip(b) {
         let (a, b) = (Word(a as u64), Word(b as u64));
-        let size = Wide::product(a.negate_if(a.sign()), b.negate_if(b.sign()));
+        let size = Exact::from_product(a.negate_if(a.sign()), b.negate_if(b.sign()));
         sum = sum + size.negate_if((a ^ b).sign());
     }
     sum
@@ -46,8 +46,8 @@ mod tests {
 
     use super::*;
 
-    fn big(Wide(words): Wide) -> BigInt {
-        BigInt::from_signed_bytes_le(words.map(|word| word.0.to_le_bytes()).as_flattened())
+    fn big(value: Exact) -> BigInt {
+        BigInt::from_signed_bytes_le(value.0.map(u64::to_le_bytes).as_flattened())
     }
 
     fn coefficients() -> impl Strategy<Value = i64> {

@@ -14,13 +14,13 @@
 //! preimage they keep a width above 1.8, so their grid does not show.
 
 use crate::arch::Word;
-use crate::ct::{Arithmetic, high_product, low_product};
+use crate::ct::{Arithmetic, Wide, high_product, low_product};
 use crate::error::Error;
 use crate::gaussian::DiscreteGaussian;
 use crate::lattice::bounds::{precision, repeated, smoothing};
 use crate::lattice::buffer::Buffer;
+use crate::lattice::fixed::int;
 use crate::lattice::integers::{Round, Source};
-use crate::lattice::wide::{Wide, int};
 use crate::law::ErrorBound;
 use crate::math::Float;
 use crate::params::{Center, Real, Width};

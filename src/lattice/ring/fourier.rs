@@ -4,7 +4,7 @@ use core::ops::{Add, Sub};
 
 use crate::error::Error;
 use crate::lattice::buffer::Buffer;
-use crate::lattice::wide::Fixed;
+use crate::lattice::fixed::Fixed;
 use crate::math::Float;
 
 #[derive(Clone, Copy, Default)]

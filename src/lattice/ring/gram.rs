@@ -1,7 +1,7 @@
 //! The 2 × 2 matrix TT* at one root of xⁿ + 1, summed exactly.
 
 use super::fourier::Complex;
-use crate::lattice::wide::{Fixed, Sum};
+use crate::lattice::fixed::{Fixed, Sum};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Gram {

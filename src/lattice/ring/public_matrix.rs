@@ -4,9 +4,10 @@
 //! found Tp₂ already, so one product with a is left. It is taken over the integers, in pieces.
 
 use super::ntt::Ntt;
+use crate::ct::Wide;
 use crate::error::Error;
 use crate::lattice::buffer::Buffer;
-use crate::lattice::wide::{Wide, int};
+use crate::lattice::fixed::int;
 
 /// Three products of two pieces, summed over the largest degree, stay within the transform's range.
 const PIECE_BITS: usize = 22;

@@ -8,13 +8,14 @@ use super::fourier::{Complex, Roots};
 use super::gram::Gram;
 use super::ntt::{MAX_DEGREE, Ntt};
 use super::tree::{self, Descent};
+use crate::ct::Wide;
 use crate::error::Error;
 use crate::gaussian::DiscreteGaussian;
 use crate::lattice::basis::entries_fit;
 use crate::lattice::bounds::below_smoothing;
 use crate::lattice::buffer::Buffer;
+use crate::lattice::fixed::{Divisor, Fixed};
 use crate::lattice::integers::{Chain, Source};
-use crate::lattice::wide::{Divisor, Fixed, Wide};
 use crate::math::Float;
 use crate::params::{Real, Width};
 

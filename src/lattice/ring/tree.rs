@@ -7,8 +7,8 @@
 
 use super::fourier::{Complex, Roots};
 use crate::error::Error;
+use crate::lattice::fixed::{Divisor, Fixed};
 use crate::lattice::integers::DrawNumbered;
-use crate::lattice::wide::{Divisor, Fixed};
 
 /// The number of ratios ρ for a polynomial with this many values.
 pub(super) const fn ratio_count(values: usize) -> usize {
