@@ -2,11 +2,14 @@
 
 use super::{Backend, native, opaque_top};
 
+/// The compiler writes a shorter batch as halves of blocks, and the cipher's loads wait on them.
+const LONG_BATCH: u64 = 32;
+
 /// Writes `stream`, then `first` plus the block's index, into each block, both big-endian.
 #[inline(always)]
 pub(crate) fn write_counters(backend: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
     let len = blocks.len() as u64;
-    if !(native::HAS_VECTORS && len.is_power_of_two() && first & (len - 1) == 0) {
+    if !(len >= LONG_BATCH && len.is_power_of_two() && first & (len - 1) == 0) {
         return native::count_up(backend, stream, first, blocks);
     }
     // Nothing carries, so each block is the first with a constant in its last bytes. Inlined into
