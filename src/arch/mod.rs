@@ -25,7 +25,7 @@ mod tables;
 #[allow(dead_code, reason = "tables name it on targets that have no vectors too")]
 mod vector;
 
-// `native` supplies `HAS_VECTORS`, `Scan`, `is_supported`, `run`, `run_packed` and `count_up`.
+// `native` supplies `HAS_VECTORS`, `Scan`, `is_supported`, `run`, `run_packed` and `write_counters`.
 cfg_if::cfg_if! {
     if #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
         mod x86;
@@ -41,10 +41,9 @@ cfg_if::cfg_if! {
 pub use backend::Backend;
 pub(crate) use barrier::{opaque, opaque_constant, opaque_top};
 pub(crate) use batch_buffer::{BatchBuffer, as_unsigned, as_word_pairs};
-pub(crate) use counters::write_counters;
 pub(crate) use declassify::declassify;
 pub(crate) use lanes::{Kernel, Lanes, MARGIN, MAX_LANES, Records, Words};
-pub(crate) use native::HAS_VECTORS;
+pub(crate) use native::{HAS_VECTORS, write_counters};
 pub(crate) use packed::{OneLane, Packed, PackedKernel};
 pub(crate) use scalar::{Scalar, Word};
 pub(crate) use scratch::Scratch;

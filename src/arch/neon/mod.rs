@@ -9,7 +9,7 @@ pub(super) use packed::run_packed;
 pub(super) use scan::Scan;
 
 use super::backend::Kind;
-pub(super) use super::counters::count_up;
+pub(crate) use super::counters::write_counters;
 use super::vector::{self, Register};
 use super::{Backend, Kernel, Scalar};
 

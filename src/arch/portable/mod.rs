@@ -13,7 +13,7 @@ cfg_if::cfg_if! {
 
 use super::backend::Kind;
 #[allow(unused_imports, reason = "targets with vectors export their own")]
-pub(super) use super::counters::count_up;
+pub(crate) use super::counters::write_counters;
 use super::{Backend, Kernel, Scalar};
 
 /// Whether this target has a vector back end. Without one, batching code is left out.

@@ -27,6 +27,22 @@ static COMPRESS: [u64; 256] = {
     table
 };
 
+/// Counter blocks that differ only in their last byte, four at a time. This asks for no feature
+/// that the cipher lacks, so it can be inlined there and the blocks never leave the registers.
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) fn count_up_last_byte(stream: u64, first: u64, fours: &mut [[[u8; 16]; 4]]) {
+    const ONE: i64 = 1i64.to_be();
+    let start = _mm512_broadcast_i32x4(_mm_set_epi64x(first.to_be() as i64, stream.to_be() as i64));
+    let mut counters =
+        _mm512_add_epi64(start, _mm512_setr_epi64(0, 0, 0, ONE, 0, 2 * ONE, 0, 3 * ONE));
+    for four in fours {
+        // SAFETY: four blocks are 64 bytes.
+        unsafe { _mm512_storeu_si512(four.as_mut_ptr().cast(), counters) };
+        counters = _mm512_add_epi64(counters, _mm512_broadcast_i32x4(_mm_set_epi64x(4 * ONE, 0)));
+    }
+}
+
 #[inline]
 #[target_feature(enable = "avx512f")]
 pub(super) fn opaque(mut value: __m512i) -> __m512i {

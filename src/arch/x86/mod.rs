@@ -46,14 +46,24 @@ pub(super) fn run<K: Kernel>(backend: Backend, kernel: K) -> K::Output {
     }
 }
 
-/// [`counters::count_up`], two blocks at a time where that is possible.
+/// [`counters::write_counters`], four or two blocks at a time where that is possible.
 #[inline(always)]
-pub(super) fn count_up(backend: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
+pub(crate) fn write_counters(backend: Backend, stream: u64, first: u64, blocks: &mut [[u8; 16]]) {
+    // A cipher with a shorter batch runs in narrower registers, where this would not be inlined.
+    const SHORTEST_WIDE_BATCH: usize = 32;
+    let before_carry = 256 - usize::from(first as u8);
+    if (SHORTEST_WIDE_BATCH..=before_carry).contains(&blocks.len())
+        && matches!(backend.0, Kind::Avx512 | Kind::Avx512Ifma)
+        && let (fours, []) = blocks.as_chunks_mut()
+    {
+        // SAFETY: `is_supported` found AVX-512 for these back ends.
+        return unsafe { avx512::count_up_last_byte(stream, first, fours) };
+    }
     match blocks.as_chunks_mut() {
         // SAFETY: `is_supported` found AVX2 for every vector back end.
         (pairs, []) if backend != Backend::SCALAR => unsafe {
             avx2::count_up(stream, first, pairs);
         },
-        _ => counters::count_up(backend, stream, first, blocks),
+        _ => counters::write_counters(backend, stream, first, blocks),
     }
 }
