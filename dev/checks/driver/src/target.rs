@@ -76,12 +76,12 @@ impl Target {
         Self { falcon_doubles: true, ..Self::small(name, triple, arch) }
     }
 
-    /// CI has no time for x86-64's slowest build, or for every level of a feature.
+    /// CI has no time for the 64-bit targets' slowest build, or for every level of a feature.
     pub fn is_in_ci(&self, level: &str) -> bool {
         match self.arch {
             _ if self.falcon_doubles => level == "3",
-            Arch::X86 => level != "z",
-            Arch::Aarch64 | Arch::CortexM | Arch::RiscV => true,
+            Arch::X86 | Arch::Aarch64 => level != "z",
+            Arch::CortexM | Arch::RiscV => true,
         }
     }
 
